@@ -6,16 +6,11 @@ const main = document.querySelector("main[data-view]");
 const region = (name) => document.getElementById(`live-${name}`);
 const KEY = `notes ${document.body.dataset.user} ${document.body.dataset.campaign}`;
 let exploredMap;
+let shownPage;
 
 function openNotes(page) {
   sessionStorage.setItem(KEY, page);
   wish({ notes: page });
-}
-
-/** The next scene is often put on from the foot of the last one's notes, and its own are read from the top. */
-function openSceneNotes() {
-  openNotes("");
-  document.getElementById("actions").scrollTop = 0;
 }
 
 /** A link to one group of a split party outweighs the group that this tab last chose, which `groups.js` turns to. */
@@ -72,6 +67,13 @@ function press(event) {
   region("notes").addEventListener("morphed", revealNotes, { once: true });
 }
 
+/** Another page is read from its beginning, however far down the last one was scrolled. */
+function followNotes() {
+  const earlier = shownPage;
+  shownPage = region("notes").querySelector("article")?.dataset.key;
+  if (earlier && shownPage !== earlier) document.getElementById("actions").scrollTop = 0;
+}
+
 /** Its script is fetched only by a page that has a board. */
 function followBoard() {
   const hasBoard = main.toggleAttribute("data-board", region("board").childElementCount > 0);
@@ -117,7 +119,9 @@ if (main?.dataset.pane) {
   showPane(linked || character ? "panel" : main.dataset.pane);
   if (character) unfold(character);
   onChange("unwished", () => wish({ view: "" }));
-  onChange("scenenotes", (page) => page && openSceneNotes());
+  onChange("scenenotes", (page) => page && openNotes(""));
+  region("notes").addEventListener("morphed", followNotes);
+  followNotes();
   document.addEventListener("click", press);
   if (document.querySelector("[data-bookmark]")) import("./bookmark.js").then(({ keepPlace }) => keepPlace(openNotes));
 }
