@@ -30,7 +30,9 @@ let shownBoard, shownMover, wasPlaced, wasInSight, pressed, pressedAt, pinged;
 let knownFoes = [];
 
 function home() {
-  const token = currentToken() ?? walkerToken() ?? map.querySelector(".token[data-mine], .token.friend");
+  // Every token is the GM's own, and the first of them may be a foe in a far room.
+  const first = map.querySelector(isGm ? ".token.friend" : ".token[data-mine], .token.friend");
+  const token = currentToken() ?? walkerToken() ?? first;
   return token ? centreOf(token) : size().map((side) => side / 2);
 }
 
@@ -72,7 +74,9 @@ function followBoard() {
   // Play starts near the action. The GM sets up on the whole board, and the shared screen shows all of a quick map.
   const isOverview = bar ? frame.querySelector("[name=setting]:checked") : !settings().lasting;
   const startsNear = matchMedia("(pointer: coarse)").matches || !isOverview;
-  fit(startsNear ? home() : undefined, nearestFoe());
+  // The GM has yet to pick where the party arrives, and no part of the map may then be under a pane.
+  const awaitsParty = isGm && !map.querySelector(".token.friend");
+  fit(startsNear && !awaitsParty ? home() : undefined, nearestFoe());
 }
 
 function followLayers() {
