@@ -270,6 +270,7 @@ class Exploration(Evening):
             {"type": "hide_token", "character": pick(cast), "hidden": self._coin()},
             {"type": "set_size", "character": pick(cast), "cells": pick([1, 2])},
             {"type": "forget"},
+            {"type": "fight_here"},
         ]
         return [(self.here, command) for command in commands]
 

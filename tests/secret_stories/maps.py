@@ -175,4 +175,9 @@ def what_is_reworked_out_of_sight(cast, hero, other, secret):
     cast.gm.do(unseen, "remove_picture")
     cast.gm.do(unseen, "edit_map", name=word, music=[add_sound(cast), None][secret])
     assert walks(cast, path, hero, [9, 3], [0, 0]) == [409, 200]
+
+    # A fight with the foes in sight must not take in the one behind the door.
+    cast.gm.do(path, "put", character=cast.foe("Porter"), cell=[2, 2])
+    cast.gm.do(path, "put", character=cast.foe(word), cell=[7, 3 + secret])
+    cast.gm.do(path, "fight_here")
     return rats
