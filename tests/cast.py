@@ -1,11 +1,13 @@
 """The people of every test: a GM, the players Mei and Jun, a spectator and an outsider."""
 
+import re
 from functools import cached_property
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 STATS = {"PHY": 17, "AGI": 14, "DEX": 12, "VIT": 13, "MND": 10, "RSN": 9, "SOC": 11, "INS": 16, "BLESS": 18}
+CSRF_TOKEN = re.compile(r'(?<="X-CSRFToken": ")\w+|(?<=name="csrfmiddlewaretoken" value=")\w+')
 
 
 class Person:
@@ -59,9 +61,10 @@ class Person:
         return reply.status_code, reply.json().get("code")
 
     def page(self, path):
+        """Returns a page without its CSRF tokens, whose random letters could spell a word that a test looks for."""
         reply = self.browser.get(f"/{path}")
         assert reply.status_code == 200
-        return reply.content.decode()
+        return CSRF_TOKEN.sub("", reply.content.decode())
 
     def submit(self, path, fields):
         return self.browser.post(f"/{path}", fields, headers={"HX-Request": "true"})
