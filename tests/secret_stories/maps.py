@@ -1,5 +1,9 @@
 """Stories of what maps and the route keep from players."""
 
+from random import Random
+from unittest.mock import patch
+
+from rules.dice.source import Dice
 from tests.cast import at
 from tests.combat.board.maps import ROOM
 from tests.pictures import picture
@@ -179,5 +183,7 @@ def what_is_reworked_out_of_sight(cast, hero, other, secret):
     # A fight with the foes in sight must not take in the one behind the door.
     cast.gm.do(path, "put", character=cast.foe("Porter"), cell=[2, 2])
     cast.gm.do(path, "put", character=cast.foe(word), cell=[7, 3 + secret])
-    cast.gm.do(path, "fight_here")
+    # Its rolls for initiative are public, so both tellings get the same ones.
+    with patch("core.storage.commands.new_dice", lambda: Dice(Random(7))):
+        cast.gm.do(path, "fight_here")
     return rats
