@@ -146,11 +146,12 @@ def maps(server, table):
         return [partial(upload, server, f"{table.fight}board/", content)]
 
     side, random = int(MOST_MAP_PIXELS**0.5), Random(0)
-    corners = [(random.randrange(245), random.randrange(245)) for _ in range(MOST_WALLS - 2)]
+    # The short walls that close the hairline gaps between these take up most of the room that is left.
+    corners = [(random.randrange(245), random.randrange(245)) for _ in range(MOST_WALLS * 7 // 10)]
     walls = [points(x, y, x + 2.8, y + 2.7) for x, y in corners]
     largest = Image.new("RGBA", (side, side))
     largest.paste(noise((4400, 4400)))
-    yield "A map file of 90 MB, 130 megapixels and 10,000 walls", None, uploaded(largest, line_of_sight=walls)
+    yield "A map file of 90 MB, 130 megapixels and 7,000 walls", None, uploaded(largest, line_of_sight=walls)
     yield "One with more pixels", "too_many_pixels", uploaded(Image.new("1", (side + 1, side + 1)))
     yield "One with more points", "map_too_detailed", uploaded(None, line_of_sight=[points(*range(500_000))])
     yield "One of 101 MB", "too_large", [partial(upload, server, f"{table.fight}board/", bytes(101 * 2**20))]
