@@ -13,7 +13,7 @@ from core.markup.secret_marks import Passage, find_passages
 FRONT_MATTER = re.compile(
     r"""[\s\ufeff]*+ ---[ \t]*+\n
     (?P<fields>
-      (?= (?:[ \t]*+(?:\#[^\n]*+)?\n)*+ [^\n:：]{1,80}+[:：] )   # Without a field, the dashes are only rules.
+      (?= (?>(?:[ \t]*+(?:\#[^\n]*+)?\n)*) [^\n:：]{1,80}+[:：] )   # Without a field, the dashes are only rules.
       (?:[^\n]*+\n)*?
     )??
     (?:---|\.\.\.)[ \t]*+(?:\n|\Z)""",

@@ -14,11 +14,11 @@ LINK = re.compile(
     r"""\[\[ (?P<title> [^\[\]|\n]+?)
     (?: \\?\|                                   # In a table, people put a backslash before the bar.
         (?P<label>
-          (?: [^\[\]]
+          (?>(?: [^\[\]]
             | \[ [^\[\]]*+ \] (?! \] (?!\]) )   # A pair of brackets, unless the link needs the second to close.
             | \[ (?!\[)                         # A bracket by itself.
             | \] (?!\])
-        )*+ )
+        )*) )
     )?
     \]\]""",
     re.VERBOSE,

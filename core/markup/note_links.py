@@ -12,10 +12,10 @@ HEADING_MARK = re.compile(r"(?<!\s)#")
 """A mark that follows a space is part of a title, as in `Room #2`."""
 WEB_ADDRESS = re.compile(r"[a-z][a-z0-9+.-]*:|//", re.IGNORECASE)
 FILE_LINK = re.compile(
-    r"""\[ (?P<words> (?: [^\[\]\n] | \[ [^\[\]\n]*+ \] (?!\() )*+ ) \]   # A picture within a link is found alone.
+    r"""\[ (?P<words> (?>(?: [^\[\]\n] | \[ [^\[\]\n]*+ \] (?!\() )*) ) \]  # A picture in a link is found alone.
     \( [ ]*+
       (?: < (?P<bracketed> [^<>\n]++ ) >
-        | (?P<address> (?: [^()\n"] | \( [^()\n]*+ \) )++ )
+        | (?P<address> (?>(?: [^()\n"] | \( [^()\n]*+ \) )+) )
       )
       [ ]*+ (?: "[^"\n]*+" )?
     \)""",

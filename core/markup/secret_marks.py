@@ -43,7 +43,7 @@ HTML_COMMENT_END = re.compile("-->")
 SECRET_KINDS = r"(?:secret|gm|dm|kp|keeper|hidden|private|spoiler|[秘祕]密|[機机]密|主持人|[隱隐]藏)"
 # Before it on its line there may be the marks of quotes and lists, but no words.
 CALLOUT = re.compile(
-    rf"^(?P<margin>(?:[^\w\n\[［]|[0-9])*+)[\[［][!！][ \t]*{SECRET_KINDS}[^\]］\n]{{0,80}}[\]］]", FLAGS
+    rf"^(?P<margin>(?>(?:[^\w\n\[［]|[0-9])*))[\[［][!！][ \t]*{SECRET_KINDS}[^\]］\n]{{0,80}}[\]］]", FLAGS
 )
 QUOTE_MARGIN_CHARACTERS = " \t\u3000>＞"
 HEADING = re.compile(r"#{1,6}[ \t]")

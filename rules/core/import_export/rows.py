@@ -15,7 +15,7 @@ Row = dict[str, Any]
 LANGUAGES: tuple[Language, ...] = ("en", "hant", "hans")
 MOST_COPIES = 20
 BRACKETED = r"[(（\[【][^()（）\[\]【】\n]{0,500}[)）\]】]"
-LISTED_NAME = re.compile(rf"(?:{BRACKETED}|[^;；、,，\n])++")
+LISTED_NAME = re.compile(rf"(?>(?:{BRACKETED}|[^;；、,，\n])+)")
 # "Rope ×2" and "Rope x2 (hemp)"
 COUNTED = re.compile(
     rf"(?P<name>.+?)(?: ?[×*＊]| [xX]|(?<![ -~])[xXｘＸ]) ?(?P<count>\d{{1,7}}) ?(?P<remark>{BRACKETED})?"

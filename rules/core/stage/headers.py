@@ -29,7 +29,7 @@ FIRST_DICE = re.compile(
     )""",
     FLAGS,
 )
-SUM_BEFORE = re.compile(r"(?:[0-9()]|\ *[-+*/]\ *)*+")
+SUM_BEFORE = re.compile(r"(?>(?:[0-9()]|\ *[-+*/]\ *)*)")
 """This is the arithmetic that leads up to the dice. It is matched backwards from them."""
 CAPTION_AFTER = re.compile(r" +[-/] +(?![0-9(]|d[0-9%(])", re.IGNORECASE)
 """This is a dash or a slash that sets off some words from the dice, as in `1d6 - Weather`."""
