@@ -140,9 +140,10 @@ class Ruleset(Frozen):
                 replaced = old.library(section).get(key, entry)
                 if replaced != entry:
                     earlier.append(replaced)
-                editions = {each.edition: each for each in earlier if each.edition != entry.edition}
+                editions = {version.edition: version for version in earlier if version.edition != entry.edition}
                 if editions:
-                    contents = [each.model_dump(mode="json", exclude_defaults=True) for each in editions.values()]
+                    versions = editions.values()
+                    contents = [version.model_dump(mode="json", exclude_defaults=True) for version in versions]
                     former.setdefault(section, {})[key] = tuple(contents)
         return self.but(former=former)
 

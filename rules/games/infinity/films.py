@@ -92,7 +92,10 @@ class Film(KnownInParts):
         return earlier.running or not self.running
 
     def _find_quiet(self, mission_id: str, news: News) -> QuietNews | None:
-        return next((each for each in self.quiet if (each.mission, each.news) == (mission_id, news)), None)
+        for quiet in self.quiet:
+            if quiet.mission == mission_id and quiet.news == news:
+                return quiet
+        return None
 
     def knowers(self, mission_id: str, news: News) -> Readers:
         """Returns those to whom some news of a mission is kept. With None, anyone has it whose group does."""
@@ -104,7 +107,7 @@ class Film(KnownInParts):
         quiet = self._find_quiet(mission_id, news)
         if quiet is None:
             return self
-        others = tuple(each for each in self.quiet if each is not quiet)
+        others = tuple(other for other in self.quiet if other is not quiet)
         if user_ids is None:
             return self.but(quiet=others)
         return self.but(quiet=(*others, quiet.but(knowers=tuple(sorted({*quiet.knowers, *user_ids})))))
